@@ -61,6 +61,23 @@ void note_used_libraries(std::string_view source, NvccFlags& flags) {
         flags.many_kernels || contains(source, "<thrust/") || contains(source, "<cub/");
 }
 
+// For sm_90 alone, Thrust and CUB choose asynchronous copies, which the simulator lacks. So their
+// users are built for the card before it, unless their own code needs sm_90.
+template <typename Build>
+Program prefer_older_card(const Words& architecture, const NvccFlags& flags,
+                          const BuildOptions& options, Build build) {
+    if (!flags.many_kernels || options.gpu || architecture != Words{"-arch=sm_90"}) {
+        return build(flags);
+    }
+    NvccFlags older = flags;
+    older.architecture = {"-arch=sm_89"};
+    try {
+        return build(older);
+    } catch (const BuildFailure&) {
+        return build(flags);
+    }
+}
+
 }  // namespace
 
 Sources Builder::sources_of(const Pair& pair, const fs::path& source) const {
@@ -124,8 +141,17 @@ Program Builder::build(const Pair& pair, const Sources& sources,
         // It is no part of this lesson, and names the learner's card rather than the judge's.
         flags.architecture = {simulated_architecture(named)};
     }
-    note_used_libraries(text, flags);
+    for (const auto& [name, included] : sources.texts) {
+        note_used_libraries(included, flags);
+    }
+    const Words architecture = literal_architecture(flags.architecture);
+    return prefer_older_card(architecture, flags, options, [&](const NvccFlags& chosen) {
+        return build_copy(pair, sources, chosen, options);
+    });
+}
 
+Program Builder::build_copy(const Pair& pair, const Sources& sources, NvccFlags flags,
+                            const BuildOptions& options) const {
     BuildStep step;
     step.texts = sources.texts;
     step.sandbox = options.sandbox;
@@ -173,15 +199,6 @@ std::vector<fs::path> Builder::compile_in_place(const std::vector<Words>& jobs,
 Program Builder::build_files(const Words& files, const NvccFlags& flags,
                              const BuildOptions& options) const {
     std::string architecture = simulated_architecture(flags.architecture);
-    if (flags.many_kernels && !options.gpu && architecture == "-arch=sm_90") {
-        // For sm_90 alone, Thrust and CUB choose asynchronous copies, which the simulator lacks.
-        NvccFlags older = flags;
-        older.architecture = {"-arch=sm_89"};
-        try {
-            return build_files(files, older, options);
-        } catch (const BuildFailure&) {  // NOLINT(bugprone-empty-catch): the program may need sm_90
-        }
-    }
     if (flags.many_kernels) {
         // ptxas only checks limits here, and on unoptimised Thrust it would take a third of the
         // time.
@@ -231,11 +248,16 @@ Program Builder::build(const Project& project, const BuildOptions& options) cons
     for (const std::string& file : files) {
         note_used_libraries(read_for_nvcc(file), flags);
     }
-    if (!flags.relocatable || std::ranges::count_if(files, is_cuda) <= 1) {
-        return build_files(files, flags, options);
-    }
+    const bool joined = flags.relocatable && std::ranges::count_if(files, is_cuda) > 1;
+    const Words architecture = {simulated_architecture(flags.architecture)};
+    return prefer_older_card(architecture, flags, options, [&](const NvccFlags& chosen) {
+        return joined ? build_as_one(files, chosen, options) : build_files(files, chosen, options);
+    });
+}
 
-    // Relocatable device code carries no PTX, so its files are compiled as one.
+// Relocatable device code carries no PTX, so its files are compiled as one.
+Program Builder::build_as_one(Words files, const NvccFlags& flags,
+                              const BuildOptions& options) const {
     BuildStep whole;
     whole.outputs = {"whole.cu"};
     std::vector<Words> apart;

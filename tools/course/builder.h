@@ -53,6 +53,10 @@ private:
                                                          const NvccFlags& flags) const;
     [[nodiscard]] Program build_files(const Words& files, const NvccFlags& flags,
                                       const BuildOptions& options) const;
+    [[nodiscard]] Program build_as_one(Words files, const NvccFlags& flags,
+                                       const BuildOptions& options) const;
+    [[nodiscard]] Program build_copy(const Pair& pair, const Sources& sources, NvccFlags flags,
+                                     const BuildOptions& options) const;
     [[nodiscard]] fs::path compile_for_checks(const fs::path& source, const std::string& prelude,
                                               const Words& flags) const;
     [[nodiscard]] fs::path link(const std::vector<fs::path>& objects, const NvccFlags& flags,
