@@ -159,6 +159,10 @@ TEST_CASE("check says what stops it") {
         "#include <cstdio>\nint main(int n, char**) { for (;;) if (n > 1) puts(\"y\"); }");
     terminal.expect("cuclinic check loop.cpp --time-limit 0.2", 2, "raise --time-limit");
     terminal.expect("cuclinic check loop.cpp --args x --output-limit 0.001", 2, "--output-limit");
+    terminal.write("both.cu",
+                   "int main(int n, char** words) {\n    cudaFree(words);\n"
+                   "    for (volatile int i = n; i != 0;) {}\n}\n");
+    terminal.expect("cuclinic check both.cu --time-limit 1", 1, "there may be more: the program");
 }
 
 }  // namespace cuclinic::test

@@ -111,6 +111,11 @@ bool Examination::assess(const Trial& trial, const TrialResult& result) {
         verdict_.notes.push_back("the simulator stopped early: " + report.unsupported);
     }
     if (simulated && !fail(report.findings)) {
+        if (const Ending ending = result.process.ending;
+            ending != Ending::exited && ending != Ending::signalled) {
+            verdict_.notes.push_back("there may be more: the program " +
+                                     describe_ending(result.process, options_.limits));
+        }
         return false;
     }
     if (simulated && !report.unsupported.empty()) {
