@@ -128,7 +128,7 @@ SCENARIO(plain_free_of_pool_memory) {
     if (!broken) {
         cudaStreamSynchronize(stream);
     }
-    cudaFree(d);  // finds stream-race
+    cudaFree(d);  // finds use-after-free
     cudaMallocAsync(&d, bytes, stream);
     cudaFree(d);
 }

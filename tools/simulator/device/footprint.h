@@ -42,6 +42,10 @@ enum class Use : std::uint8_t {
     creation,  // cudaMallocAsync
 };
 
+inline bool only_reads(Use use) {
+    return use == Use::read || use == Use::signal_read;
+}
+
 struct Touch {
     const Allocation* allocation = nullptr;
     Use use = Use::read;

@@ -1,19 +1,13 @@
-// Finds unordered operations that touch the same bytes, and puts them into words.
+// Finds unordered operations that touch the same bytes.
 #include "simulator/device/races.h"
-
-#include <fmt/format.h>
 
 #include <cstring>
 
-#include "report/wording.h"
 #include "simulator/device/device.h"
+#include "simulator/device/queue_findings.h"
 
 namespace cuclinic::sim {
 namespace {
-
-bool only_reads(Use use) {
-    return use == Use::read || use == Use::signal_read;
-}
 
 bool synchronises(Use use) {
     return use == Use::atomic || use == Use::signal_read || use == Use::signal_write;
@@ -23,35 +17,6 @@ bool conflict(Use earlier, Use later) {
     const bool same_value = later == Use::rewrite && (earlier == Use::write || earlier == later);
     return !(only_reads(earlier) && only_reads(later)) &&
            !(synchronises(earlier) && synchronises(later)) && !same_value;
-}
-
-const char* verb(Use use) {
-    switch (use) {
-    case Use::release:
-        return "frees";
-    case Use::creation:
-        return "allocates";
-    case Use::atomic:
-        return "updates";
-    default:
-        return only_reads(use) ? "reads" : "writes";
-    }
-}
-
-std::string stream_name(const Stream& stream) {
-    if (stream.created_at == nullptr) {
-        switch (stream.kind) {
-        case Stream::Kind::legacy:
-            return "the default stream";
-        case Stream::Kind::blocking:
-            return "a thread's own default stream";
-        case Stream::Kind::non_blocking:
-            return "no stream, at once";
-        }
-    }
-    return fmt::format("{} stream created at {}",
-                       stream.kind == Stream::Kind::non_blocking ? "a non-blocking" : "a",
-                       short_place(stream.created_at->place()));
 }
 
 std::uint64_t value_at(const Allocation& allocation, Range range) {
@@ -64,21 +29,6 @@ std::uint64_t value_at(const Allocation& allocation, Range range) {
 auto touches_of(Footprint& footprint, const Allocation* allocation) {
     return std::ranges::subrange(footprint.lower_bound({allocation, Use::read, 0}),
                                  footprint.upper_bound({allocation, Use::creation, UINT16_MAX}));
-}
-
-Finding race_on(const char* kind, const Touch& touch, Range bytes) {
-    const Allocation& allocation = *touch.allocation;
-    Finding finding;
-    finding.kind = kind;
-    finding.tags = {"global", only_reads(touch.use) ? "read" : "write"};
-    finding.extent =
-        allocation.extent(static_cast<long long>(bytes.first), static_cast<long long>(bytes.last));
-    return finding;
-}
-
-void relate(Finding& finding, const Sites& sites, const Operation& operation, const Touch& touch) {
-    finding.related.push_back(
-        {sites[touch.site], fmt::format("{} {} it here", operation.name, verb(touch.use))});
 }
 
 }  // namespace
@@ -118,35 +68,8 @@ void Races::compare(Operation& earlier, Operation& later) {
             if (!bytes) {
                 continue;
             }
-            Finding finding = race_on("stream-race", touch, *bytes);
-            finding.message =
-                fmt::format("race between two streams on {}", touch.allocation->description());
-            finding.place = later.stack->place();
-            finding.context = later.name;
-            finding.details = {
-                fmt::format("{} {} it in {}", later.name, verb(touch.use),
-                            stream_name(*later.stream)),
-                fmt::format("{} {} it in {}, and nothing makes one wait for the other",
-                            earlier.name, verb(other.use), stream_name(*earlier.stream)),
-                "use one stream for both, or cudaEventRecord after the first and "
-                "cudaStreamWaitEvent before the second"};
-            if (later.name == "cudaFree") {
-                finding.details.back() =
-                    "cudaFree does not wait for work on memory from cudaMallocAsync: use "
-                    "cudaFreeAsync in that work's stream";
-            }
-            if (earlier.name.starts_with("cudaMem") && !earlier.name.ends_with("Async")) {
-                finding.details.push_back(earlier.name + " can return before the device is done");
-            }
-            finding.sides = {{later.name, verb(touch.use)}, {earlier.name, verb(other.use)}};
-            finding.related = {{earlier.stack->place(), "the other operation"}};
-            if (const Stack* wait = later.stream->empty_wait) {
-                finding.related.push_back(
-                    {wait->place(), "this waits for nothing: its event was not yet recorded"});
-            }
-            relate(finding, device_.memory.sites, later, touch);
-            relate(finding, device_.memory.sites, earlier, other);
-            device_.report(std::move(finding));
+            device_.report(
+                describe_conflict({earlier, other}, {later, touch}, *bytes, device_.memory.sites));
             // Later operations would only show the same missing order again.
             device_.reporter.silence();
             return;
@@ -165,21 +88,8 @@ void Races::compare(Operation& operation, LoggedAccess& access) {
         if (!bytes) {
             continue;
         }
-        Finding finding = race_on("host-race", touch, *bytes);
-        finding.tags.emplace_back(touch.allocation->kind == MemoryKind::pinned ? "pinned"
-                                                                               : "managed");
-        finding.message = fmt::format("the host {} {} that queued work still {}", verb(touch.use),
-                                      touch.allocation->description(), verb(other.use));
-        finding.place = access.stack->place();
-        finding.details = {
-            fmt::format("{} was only queued, in {}, and the host has not waited for it",
-                        operation.name, stream_name(*operation.stream)),
-            "wait first, with cudaStreamSynchronize, cudaEventSynchronize or "
-            "cudaDeviceSynchronize"};
-        finding.sides = {{"the host", verb(touch.use)}, {operation.name, verb(other.use)}};
-        finding.related = {{operation.stack->place(), "queued here"}};
-        relate(finding, device_.memory.sites, operation, other);
-        device_.report(std::move(finding));
+        device_.report(describe_host_race({operation, other}, touch, access.stack->place(), *bytes,
+                                          device_.memory.sites));
         device_.reporter.silence();
         return;
     }
