@@ -1,14 +1,15 @@
-// Runs correct programs that check their own results, in both views. None may raise a finding.
+// Runs whole programs. The correct ones check their own results, in both views.
 #include <doctest/doctest.h>
 
 #include "course/process.h"
+#include "course/text.h"
 #include "locations.h"
 
 using namespace cuclinic;
 
 namespace {
 
-void check_passes(const std::string& name, const std::string& architecture) {
+ProcessResult check_program(const std::string& name, const std::string& architecture) {
     Process check;
     check.limits.seconds = 300;
     // Counting runs the optimised view as well.
@@ -20,7 +21,11 @@ void check_passes(const std::string& name, const std::string& architecture) {
                        test::repository() / "tests/engine/programs" / (name + ".cu"),
                        "--",
                        "-arch=" + architecture};
-    const ProcessResult result = run_process(check);
+    return run_process(check);
+}
+
+void check_passes(const std::string& name, const std::string& architecture) {
+    const ProcessResult result = check_program(name, architecture);
     INFO(name, "\n", result.output, result.errors);
     CHECK(result.succeeded());
 }
@@ -36,4 +41,15 @@ TEST_CASE("correct programs pass with -G and optimised") {
 TEST_CASE("so do the other instructions that the libraries use for newer cards") {
     check_passes("synchronisation", "sm_86");
     check_passes("transform", "native");
+}
+
+TEST_CASE("a race in shared memory names the element as the program would") {
+    const ProcessResult result = check_program("named_races", "sm_75");
+    const std::string said = result.output + result.errors;
+    for (const char* part :
+         {"reads tile[2][5], which", "reads rows[1][2], which", "reads points[3], which",
+          "reads total, which", "reads the 4 bytes at offset 28, which",
+          "the 8 bytes at offset 24, which"}) {
+        CHECK_MESSAGE(contains(said, part), part, " in\n", said);
+    }
 }

@@ -38,7 +38,7 @@ std::pair<bool, bool> run_history(std::mt19937& random, bool shared) {
         return static_cast<std::uint32_t>(random() % limit);
     };
     const Allocation allocation(MemoryKind::device, 0, size);
-    const std::string name = "tile";
+    const Array array{};
     RaceDetector detector;
     detector.launch_begins();
     std::vector<Touch> touches;
@@ -66,7 +66,7 @@ std::pair<bool, bool> run_history(std::mt19937& random, bool shared) {
             access.consecutive = !access.uniform && below(2) == 0;
             access.lanes = access.consecutive ? 0xFU << below(3) : 1 + below(7);
             access.allocation = shared ? nullptr : &allocation;
-            access.shared_name = shared ? &name : nullptr;
+            access.shared_array = shared ? &array : nullptr;
             access.shared_size = size;
             const std::uint32_t start = below(16);
             for (const int lane : Lanes{access.lanes}) {

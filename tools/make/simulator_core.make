@@ -99,6 +99,7 @@ GENERATED += $(OBJDIR)/tools-simulator-device-host_shadow.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-device-launches.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-device-modules.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-device-queue.cpp.o
+GENERATED += $(OBJDIR)/tools-simulator-device-queue_findings.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-device-races.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-device-reporter.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-device-stack.cpp.o
@@ -113,6 +114,7 @@ GENERATED += $(OBJDIR)/tools-simulator-engine-arithmetic-floats.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-arithmetic-halves.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-arithmetic-integers.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-arithmetic-stages.cpp.o
+GENERATED += $(OBJDIR)/tools-simulator-engine-array.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-atomics.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-barriers.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-builtins.cpp.o
@@ -171,6 +173,7 @@ OBJECTS += $(OBJDIR)/tools-simulator-device-host_shadow.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-device-launches.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-device-modules.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-device-queue.cpp.o
+OBJECTS += $(OBJDIR)/tools-simulator-device-queue_findings.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-device-races.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-device-reporter.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-device-stack.cpp.o
@@ -185,6 +188,7 @@ OBJECTS += $(OBJDIR)/tools-simulator-engine-arithmetic-floats.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-arithmetic-halves.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-arithmetic-integers.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-arithmetic-stages.cpp.o
+OBJECTS += $(OBJDIR)/tools-simulator-engine-array.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-atomics.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-barriers.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-builtins.cpp.o
@@ -353,6 +357,9 @@ $(OBJDIR)/tools-simulator-device-modules.cpp.o: ../simulator/device/modules.cpp
 $(OBJDIR)/tools-simulator-device-queue.cpp.o: ../simulator/device/queue.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
+$(OBJDIR)/tools-simulator-device-queue_findings.cpp.o: ../simulator/device/queue_findings.cpp
+	@echo "$(notdir $<)"
+	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 $(OBJDIR)/tools-simulator-device-races.cpp.o: ../simulator/device/races.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
@@ -439,6 +446,9 @@ $(OBJDIR)/tools-simulator-engine-arithmetic-integers.cpp.o: ../simulator/engine/
 $(OBJDIR)/tools-simulator-engine-arithmetic-stages.cpp.o: ../simulator/engine/arithmetic/stages.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(PERFILE_FLAGS_0) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
+$(OBJDIR)/tools-simulator-engine-array.cpp.o: ../simulator/engine/array.cpp
+	@echo "$(notdir $<)"
+	$(SILENT) $(CXX) $(PERFILE_FLAGS_1) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 $(OBJDIR)/tools-simulator-engine-atomics.cpp.o: ../simulator/engine/atomics.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(PERFILE_FLAGS_1) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
@@ -528,6 +538,9 @@ $(OBJDIR)/tools-simulator-engine-arithmetic-integers.cpp.o: ../simulator/engine/
 $(OBJDIR)/tools-simulator-engine-arithmetic-stages.cpp.o: ../simulator/engine/arithmetic/stages.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(PERFILE_FLAGS_2) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
+$(OBJDIR)/tools-simulator-engine-array.cpp.o: ../simulator/engine/array.cpp
+	@echo "$(notdir $<)"
+	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 $(OBJDIR)/tools-simulator-engine-atomics.cpp.o: ../simulator/engine/atomics.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"

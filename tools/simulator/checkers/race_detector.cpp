@@ -156,7 +156,7 @@ void RaceDetector::conflict(Stamp earlier, AccessKind earlier_kind, const Access
             {{site_of(earlier), earlier_kind, history.block_of(earlier), thread_of(earlier)},
              {access.site, access.kind, access.who.block, access.who.warp * warp_size + lane},
              access.allocation,
-             access.shared_name != nullptr ? *access.shared_name : "",
+             access.shared_array,
              access.offsets[lane] - access.shared_start,
              access.size,
              crosses_warps});

@@ -26,7 +26,7 @@ struct Race {
     Side earlier;
     Side later;
     const Allocation* allocation = nullptr;  // null for shared memory
-    std::string shared_name;
+    const Array* shared_array = nullptr;
     std::uint64_t offset = 0;  // into the allocation or the shared array
     std::uint32_t size = 0;
     bool crosses_warps = false;  // for some pair of threads on these lines

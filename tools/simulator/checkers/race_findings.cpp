@@ -18,7 +18,7 @@ const char* verb(AccessKind kind) {
 bool are_connected(const Race& a, const Race& b) {
     const auto has = [&](Site site) { return site == b.earlier.site || site == b.later.site; };
     return has(a.earlier.site) || has(a.later.site) ||
-           (a.allocation == b.allocation && a.shared_name == b.shared_name);
+           (a.allocation == b.allocation && a.shared_array == b.shared_array);
 }
 
 // The tag for the kind of race, and the usual remedy.
@@ -57,6 +57,21 @@ std::pair<const char*, const char*> classify(const Race& race, const std::vector
             "same value"};
 }
 
+std::string contested_part(const Race& race) {
+    const Array* array = race.shared_array;
+    if (array != nullptr) {
+        std::string element = array->element_at(race.offset);
+        if (!element.empty() && element == array->element_at(race.offset + race.size - 1)) {
+            return element;
+        }
+        if (race.size == array->size) {
+            return array->name;
+        }
+    }
+    return fmt::format("the {} at offset {}", count_of(race.size, "byte"),
+                       with_commas(race.offset));
+}
+
 Finding describe(const std::vector<Race>& races, const LaunchWording& wording) {
     const Race& race = races.front();
     const bool shared = race.allocation == nullptr;
@@ -66,18 +81,16 @@ Finding describe(const std::vector<Race>& races, const LaunchWording& wording) {
     const Race::Side& other = swap ? race.later : race.earlier;
     Finding finding =
         wording.finding("race",
-                        "race on " + (shared ? "the shared variable " + race.shared_name
+                        "race on " + (shared ? "the shared variable " + race.shared_array->name
                                              : race.allocation->description()),
                         one.site);
     const auto [tag, remedy] = classify(race, races);
     finding.tags = {shared ? "shared" : "global", tag};
-    finding.details = {
-        fmt::format("{} {} the {} at offset {}, which {} {} at {}, and nothing orders the two",
-                    wording.thread(one.block, one.thread), verb(one.kind),
-                    count_of(race.size, "byte"), with_commas(race.offset),
-                    wording.thread(other.block, other.thread), verb(other.kind),
-                    short_place(wording.place(other.site))),
-        remedy};
+    finding.details = {fmt::format("{} {} {}, which {} {} at {}, and nothing orders the two",
+                                   wording.thread(one.block, one.thread), verb(one.kind),
+                                   contested_part(race), wording.thread(other.block, other.thread),
+                                   verb(other.kind), short_place(wording.place(other.site))),
+                       remedy};
     for (const Race::Side& side : {one, other}) {
         finding.sides.push_back({wording.thread(side.block, side.thread), verb(side.kind)});
     }

@@ -147,15 +147,6 @@ struct Op {
     bool may_suspend() const { return code >= Code::call; }
 };
 
-// A shared array or a local variable.
-struct Array {
-    std::string name;
-    std::uint32_t offset = 0;  // in its frame, or in the block's shared memory
-    std::uint32_t size = 0;
-    bool dynamic = false;
-    LazyPlace declared_at;
-};
-
 struct Function {
     struct Constant {
         Register row;

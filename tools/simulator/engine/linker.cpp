@@ -109,8 +109,9 @@ const Kernel* Linker::kernel(std::string_view symbol, Program& program) {
         const std::uint32_t number = addresses::shared_number(address_of_shared(variable));
         const auto size = static_cast<std::uint32_t>(variable.size);
         layout.arrays.resize(std::max<std::size_t>(layout.arrays.size(), number + 1));
-        layout.arrays[number] = Array{source_name(variable.name), layout.dynamic_offset, size,
-                                      size == 0, declaration_of(variable.name)};
+        layout.arrays[number] =
+            Array{source_name(variable.name),    layout.dynamic_offset,    size, size == 0,
+                  declaration_of(variable.name), extents_of(variable.name)};
         layout.dynamic_offset += round_up(size, widest_access);
     };
     if (reach.symbols.contains(reserved_shared.name)) {
@@ -233,9 +234,12 @@ std::vector<std::uint32_t> Linker::number_local_variables(const ptx::Variable& b
         if (place.line != 0 && variable.size != 0 && variable.size <= block.size &&
             variable.offset <= block.size - variable.size &&
             local_variables_.size() + 1 < addresses::most_local_variables) {
-            local_variables_.push_back(
-                {variable.name, static_cast<std::uint32_t>(offset + variable.offset),
-                 static_cast<std::uint32_t>(variable.size), false, [place] { return place; }});
+            local_variables_.push_back({variable.name,
+                                        static_cast<std::uint32_t>(offset + variable.offset),
+                                        static_cast<std::uint32_t>(variable.size),
+                                        false,
+                                        [place] { return place; },
+                                        {}});
             numbers.push_back(static_cast<std::uint32_t>(local_variables_.size()));
         }
     }
@@ -265,6 +269,13 @@ const ptx::DebugInfo& Linker::debug_info() {
         debug_info_ = ptx::read_debug_info(module);
     }
     return *debug_info_;
+}
+
+std::function<Array::Extents()> Linker::extents_of(std::string_view symbol) {
+    return [this, symbol] {
+        const auto found = debug_info().variables.find(symbol);
+        return found == debug_info().variables.end() ? Array::Extents{} : found->second.extents;
+    };
 }
 
 LazyPlace Linker::declaration_of(std::string_view symbol) {

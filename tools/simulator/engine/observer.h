@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "simulator/engine/array.h"
 #include "simulator/engine/launch.h"
 #include "simulator/memory/allocation.h"
 
@@ -45,7 +46,7 @@ struct Access {
     // The lanes are a run without gaps, and each one's bytes follow those of the lane before.
     bool consecutive = false;
     const Allocation* allocation = nullptr;  // null for shared memory
-    const std::string* shared_name = nullptr;
+    const Array* shared_array = nullptr;
     std::uint32_t shared_start = 0;  // the array's own offset
     std::uint32_t shared_size = 0;
     // By lane: into the allocation, or into the block's shared memory. Only `lanes` are meaningful.

@@ -138,7 +138,7 @@ struct Entry {
     std::uint64_t tag = 0;
     std::string_view symbol;
     DebugVariable variable;
-    std::uint64_t elements = 1;
+    std::uint64_t elements = 0;  // of a subrange
     std::uint64_t type = 0;
     std::uint64_t origin = 0;
 };
@@ -261,34 +261,36 @@ Entries read_entries(Section info, const std::map<std::uint64_t, Abbreviation>& 
         }
         Entry& entry = entries[start];
         entry.tag = abbreviation->second.tag;
-        entry.elements = entry.tag == subrange_type ? 0 : 1;
         for (const auto& [attribute, form] : abbreviation->second.attribute_forms) {
             read_attribute(info, attribute, form, entry);
         }
         if (entry.tag == array_type) {
             array = &entry;
         } else if (entry.tag == subrange_type && array != nullptr) {
-            array->elements *= entry.elements;
+            array->variable.extents.push_back(entry.elements);
         }
     }
     return entries;
 }
 
-std::uint64_t size_of_type(const Entries& entries, std::uint64_t reference) {
+// Follows a type through its arrays, typedefs and qualifiers to something with a size.
+void read_shape(const Entries& entries, std::uint64_t reference, DebugVariable& variable) {
     constexpr int longest_chain = 64;
     std::uint64_t elements = 1;
+    variable.size = 0;
     for (int step = 0; step < longest_chain && entries.contains(reference); ++step) {
         const Entry& entry = entries.at(reference);
-        if (entry.tag == pointer_type || entry.tag == reference_type) {
-            return elements * sizeof(void*);
+        const bool points = entry.tag == pointer_type || entry.tag == reference_type;
+        if (const std::uint64_t size = points ? sizeof(void*) : entry.variable.size; size != 0) {
+            variable.size = elements * size;
+            return;
         }
-        if (entry.variable.size != 0) {
-            return elements * entry.variable.size;
+        for (const std::uint64_t extent : entry.variable.extents) {
+            variable.extents.push_back(extent);
+            elements *= extent;
         }
-        elements *= entry.elements;
         reference = entry.type;
     }
-    return 0;
 }
 
 }  // namespace
@@ -310,7 +312,7 @@ DebugInfo read_debug_info(const Module& module) {
                 entries.contains(entry.origin) ? entries.at(entry.origin) : entry;
             DebugVariable variable = declaration.variable;
             variable.offset = entry.variable.offset;
-            variable.size = size_of_type(entries, declaration.type);
+            read_shape(entries, declaration.type, variable);
             info.variables.emplace(entry.symbol, variable);
         }
     }

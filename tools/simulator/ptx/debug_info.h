@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "simulator/ptx/syntax.h"
 
@@ -13,8 +14,9 @@ namespace cuclinic::sim::ptx {
 
 struct DebugVariable {
     std::string name;
-    std::uint64_t offset = 0;  // from its symbol
-    std::uint64_t size = 0;    // 0 when unknown
+    std::uint64_t offset = 0;            // from its symbol
+    std::uint64_t size = 0;              // 0 when unknown
+    std::vector<std::uint64_t> extents;  // of an array, outermost first; 0 for `[]`
     Location declared;
 };
 

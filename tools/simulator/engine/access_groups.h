@@ -1,0 +1,165 @@
+// Divides a warp's access by the memory that its lanes touch, and tells the observers of each part.
+// It is all inline, because it runs for every load and store.
+#pragma once
+
+#include <algorithm>
+
+#include "simulator/engine/addresses.h"
+#include "simulator/engine/regions.h"
+#include "simulator/engine/undefined.h"
+
+namespace cuclinic::sim {
+
+// The lanes of an access that touch the same memory, all within its bounds.
+struct Group {
+    AddressedMemory memory;
+    LaneMask lanes = 0;
+    std::uint32_t size = 0;
+    bool uniform = false;  // one address for all
+    bool consecutive = false;
+    WideRow offsets;  // into the storage
+
+    std::uint64_t first_offset() const { return offsets[first_lane(lanes)]; }
+    std::uint64_t run_size() const {
+        return std::uint64_t{size} * (uniform ? 1 : std::popcount(lanes));
+    }
+};
+
+inline void compute_addresses(const Context& context, const Op& op, WideRow& out) {
+    const std::uint64_t offset = op.immediate;
+    if (op.space == ptx::Space::shared) {
+        const Row& bases = context.registers()[op.sources[0]];
+        set_lanes(out, all_lanes, [&](int lane) {
+            return addresses::shared_window + static_cast<std::uint32_t>(bases[lane] + offset);
+        });
+    } else {
+        const WideRow& bases = context.registers().wide(op.sources[0]);
+        set_lanes(out, all_lanes, [&](int lane) { return bases[lane] + offset; });
+    }
+}
+
+// Starting from the first of `left`, whose address the memory holds.
+inline void form_group(Group& group, const WideRow& addresses, LaneMask left) {
+    const int first = first_lane(left);
+    const std::uint64_t size = group.size;
+    const std::uint64_t shift = group.memory.start - group.memory.address;
+    const std::uint64_t lead = addresses[first];
+    set_lanes(group.offsets, all_lanes, [&](int lane) { return addresses[lane] + shift; });
+    group.lanes = left;
+    group.consecutive = false;
+    group.uniform =
+        addresses[warp_size - 1 - std::countl_zero(left)] == lead &&
+        (left & lanes_where<std::uint64_t>([&](int lane) { return addresses[lane] != lead; })) == 0;
+    if (group.uniform) {
+        return;
+    }
+    const int count = std::popcount(left);
+    const std::uint64_t last = lead + (count - 1) * size;
+    if (left >> first == all_lanes >> (warp_size - count) && addresses[first + count - 1] == last &&
+        group.memory.holds(last, group.size)) {
+        const int log_size = std::countr_zero(size);
+        const std::uint64_t origin = lead - first * size;
+        group.consecutive =
+            (left & lanes_where<std::uint64_t>([&](int lane) {
+                 return addresses[lane] != origin + (static_cast<std::uint64_t>(lane) << log_size);
+             })) == 0;
+    }
+    if (!group.consecutive) {
+        const std::uint64_t base = group.memory.address;
+        const std::uint64_t limit = group.memory.size - size;
+        group.lanes &= lanes_where<std::uint64_t>([&](int lane) {
+            const std::uint64_t offset = addresses[lane] - base;
+            return ((offset | (limit - offset)) >> 63 | (addresses[lane] & (size - 1))) == 0;
+        });
+    }
+}
+
+template <typename Transfer>
+void for_each_group(Context& context, const Op& op, std::uint32_t size, Transfer transfer) {
+    WideRow addresses;
+    compute_addresses(context, op, addresses);
+    LaneMask left = context.lanes;
+    LaneMask skipped = 0;
+    if (context.registers().tainted()) {
+        skipped = require_defined(context, op, 0, "an address");
+        left &= ~skipped;
+    }
+    while (left != 0) {
+        const int lane = first_lane(left);
+        Group group;
+        group.size = size;
+        group.memory = find_memory(context, op, addresses[lane]);
+        if (group.memory.holds(addresses[lane], size)) {
+            form_group(group, addresses, left);
+            transfer(group);
+            left &= ~group.lanes;
+        } else {
+            report_bad_access(context, op, group.memory, lane, addresses[lane], size);
+            skipped |= lane_bit(lane);
+            left &= ~skipped;
+        }
+    }
+    for (std::size_t i = 0; skipped != 0 && i < op.result_count; ++i) {
+        fill_row(&context.registers()[op.results[i]], op.wide, 0, skipped);
+        context.registers().define(op.results[i], skipped);
+    }
+}
+
+// Keeps what the scheduler needs to tell waiting and endless loops from work.
+inline void note_activity(Context& context, const Op& op, const Group& group, bool changed) {
+    Warp& warp = context.warp;
+    const std::uint64_t address = group.memory.address + group.first_offset();
+    if (changed) {
+        ++context.grid.changes;
+        warp.polls = 0;
+    } else if (op.ordering >= Ordering::relaxed && op.code != Code::store) {
+        warp.polls = warp.polled_address == address ? warp.polls + 1 : 0;
+        warp.polled_address = address;
+    }
+    context.block.polling |= op.ordering == Ordering::relaxed && op.code == Code::load;
+    if (op.code != Code::load) {
+        warp.returning &= ~group.lanes;
+        warp.stored |= group.lanes;
+    }
+    // An access takes a GPU longer than other instructions do.
+    constexpr std::uint64_t extra_cost = 8;
+    context.block.work_since_progress += extra_cost;
+    auto& reached = context.block.reached;
+    auto& span = reached[reinterpret_cast<std::uintptr_t>(&op) / sizeof(Op) % reached.size()];
+    if (address < span.lowest || address > span.highest) {
+        span = {std::min(span.lowest, address), std::max(span.highest, address)};
+        context.block.work_since_progress = 0;
+    }
+}
+
+inline void announce(Context& context, const Op& op, const Group& group, AccessKind kind,
+                     LaneMask changed) {
+    note_activity(context, op, group, changed != 0);
+    const bool shared = group.memory.space == ptx::Space::shared;
+    if (!shared && (group.memory.space == ptx::Space::param ||
+                    group.memory.storage->kind == MemoryKind::constant)) {
+        return;
+    }
+    const Access access{
+        .who = context.warp.id,
+        .site = context.frame->site_of(op),
+        .kind = kind,
+        .ordering = op.ordering,
+        .retries = kind == AccessKind::atomic && op.as<Atomic>() >= Atomic::compare_and_swap,
+        .block_scope = op.block_scope,
+        .lanes = group.lanes,
+        .unchanged = group.lanes & ~changed,
+        .size = group.size,
+        .uniform = group.uniform,
+        .consecutive = group.consecutive,
+        .allocation = shared ? nullptr : group.memory.storage,
+        .shared_array = shared ? group.memory.array : nullptr,
+        .shared_start = static_cast<std::uint32_t>(group.memory.start),
+        .shared_size = static_cast<std::uint32_t>(group.memory.size),
+        .offsets = group.offsets.data()};
+    for (Observer* observer : context.grid.engine.observers) {
+        observer->access(access);
+    }
+}
+
+}  // namespace cuclinic::sim
