@@ -1,4 +1,4 @@
-// Which calls wait for work that they have nothing to do with.
+// Which calls wait for work that they have nothing to do with, and which show what it printed.
 #include <cublas_v2.h>
 #include <curand.h>
 
@@ -50,10 +50,40 @@ void try_calls(cudaStream_t stream) {
     REPORT(cudaFree(plain));
 }
 
+__global__ void speak() {
+    printf("  the kernel's line\n");
+}
+
+#define SHOWS_OUTPUT(...)                               \
+    speak<<<1, 1>>>();                                  \
+    std::printf("%s: %d\n", #__VA_ARGS__, __VA_ARGS__); \
+    CUDA_CHECK(cudaDeviceSynchronize());                \
+    std::puts("--")
+
+void try_output() {
+    static char registered[4096];
+    float* plain = nullptr;
+    float* pinned = nullptr;
+    cublasHandle_t handle = nullptr;
+    curandGenerator_t generator = nullptr;
+    CUDA_CHECK(cudaMalloc(&plain, 64 * sizeof(float)));
+    CUDA_CHECK(cudaMallocHost(&pinned, 64));
+    CUDA_CHECK(cudaHostRegister(registered, sizeof registered, cudaHostRegisterDefault));
+    cublasCreate(&handle);
+    curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT);
+    curandGenerateUniform(generator, plain, 64);
+    SHOWS_OUTPUT(cublasDestroy(handle));
+    SHOWS_OUTPUT(curandDestroyGenerator(generator));
+    SHOWS_OUTPUT(cudaHostUnregister(registered));
+    SHOWS_OUTPUT(cudaFreeHost(pinned));
+    SHOWS_OUTPUT(cudaFree(plain));
+}
+
 int main() {
     cudaStream_t stream = nullptr;
     try_calls(stream);
     CUDA_CHECK(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     try_calls(stream);
     CUDA_CHECK(cudaStreamDestroy(stream));
+    try_output();
 }

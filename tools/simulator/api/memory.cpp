@@ -156,7 +156,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
             throw Refusal{Error::not_registered};
         }
         require(allocation->bytes == pointer && !Memory::in_device_range(allocation->base));
-        call.device.queue.wait_for_all();
+        call.wait_for_device();
         call.device.allocations.unregister(*allocation);
     });
 }
