@@ -134,6 +134,7 @@ GENERATED += $(OBJDIR)/tools-simulator-engine-translate-flow.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-translate-instructions.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-translate-simplify.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-translate-translate.cpp.o
+GENERATED += $(OBJDIR)/tools-simulator-engine-translate-wrappers.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-undefined.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-engine-xorwow.cpp.o
 GENERATED += $(OBJDIR)/tools-simulator-libraries-blas_call.cpp.o
@@ -208,6 +209,7 @@ OBJECTS += $(OBJDIR)/tools-simulator-engine-translate-flow.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-translate-instructions.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-translate-simplify.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-translate-translate.cpp.o
+OBJECTS += $(OBJDIR)/tools-simulator-engine-translate-wrappers.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-undefined.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-engine-xorwow.cpp.o
 OBJECTS += $(OBJDIR)/tools-simulator-libraries-blas_call.cpp.o
@@ -506,6 +508,9 @@ $(OBJDIR)/tools-simulator-engine-translate-simplify.cpp.o: ../simulator/engine/t
 $(OBJDIR)/tools-simulator-engine-translate-translate.cpp.o: ../simulator/engine/translate/translate.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(PERFILE_FLAGS_1) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
+$(OBJDIR)/tools-simulator-engine-translate-wrappers.cpp.o: ../simulator/engine/translate/wrappers.cpp
+	@echo "$(notdir $<)"
+	$(SILENT) $(CXX) $(PERFILE_FLAGS_1) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 $(OBJDIR)/tools-simulator-engine-undefined.cpp.o: ../simulator/engine/undefined.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(PERFILE_FLAGS_1) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
@@ -596,6 +601,9 @@ $(OBJDIR)/tools-simulator-engine-translate-simplify.cpp.o: ../simulator/engine/t
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 $(OBJDIR)/tools-simulator-engine-translate-translate.cpp.o: ../simulator/engine/translate/translate.cpp
+	@echo "$(notdir $<)"
+	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
+$(OBJDIR)/tools-simulator-engine-translate-wrappers.cpp.o: ../simulator/engine/translate/wrappers.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 $(OBJDIR)/tools-simulator-engine-undefined.cpp.o: ../simulator/engine/undefined.cpp

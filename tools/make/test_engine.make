@@ -77,9 +77,11 @@ OBJECTS :=
 GENERATED += $(OBJDIR)/tests-engine-fuzz_test.cpp.o
 GENERATED += $(OBJDIR)/tests-engine-programs_test.cpp.o
 GENERATED += $(OBJDIR)/tests-engine-race_test.cpp.o
+GENERATED += $(OBJDIR)/tests-engine-wrappers_test.cpp.o
 OBJECTS += $(OBJDIR)/tests-engine-fuzz_test.cpp.o
 OBJECTS += $(OBJDIR)/tests-engine-programs_test.cpp.o
 OBJECTS += $(OBJDIR)/tests-engine-race_test.cpp.o
+OBJECTS += $(OBJDIR)/tests-engine-wrappers_test.cpp.o
 
 # Rules
 # #############################################
@@ -151,6 +153,9 @@ $(OBJDIR)/tests-engine-programs_test.cpp.o: ../../tests/engine/programs_test.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 $(OBJDIR)/tests-engine-race_test.cpp.o: ../../tests/engine/race_test.cpp
+	@echo "$(notdir $<)"
+	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
+$(OBJDIR)/tests-engine-wrappers_test.cpp.o: ../../tests/engine/wrappers_test.cpp
 	@echo "$(notdir $<)"
 	$(SILENT) $(CXX) $(ALL_CXXFLAGS) $(FORCE_INCLUDE) -o "$@" -MF "$(@:%.o=%.d)" -c "$<"
 

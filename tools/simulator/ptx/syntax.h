@@ -65,9 +65,15 @@ struct Statement {
         close_scope,
     };
 
+    // Whether it is that instruction, with any suffixes.
+    bool is(std::string_view opcode) const {
+        return kind == Kind::instruction && text.substr(0, text.find('.')) == opcode;
+    }
+
     Kind kind = Kind::instruction;
-    std::string_view text;  // the opcode or label
-    Operand guard;          // its name is empty when there is none
+    bool from_library = false;  // it stands in for a call to a library function
+    std::string_view text;      // the opcode or label
+    Operand guard;              // its name is empty when there is none
     std::vector<Operand> operands;
     Variable variable;
     Location location;

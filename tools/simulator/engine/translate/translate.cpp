@@ -5,6 +5,7 @@
 
 #include "simulator/engine/addresses.h"
 #include "simulator/engine/translate/builder.h"
+#include "simulator/engine/translate/wrappers.h"
 #include "simulator/support/unsupported.h"
 
 namespace cuclinic::sim {
@@ -13,11 +14,6 @@ namespace {
 using ptx::Statement;
 using Kind = Statement::Kind;
 using SymbolKind = Builder::Symbol::Kind;
-
-bool is_opcode(const Statement& statement, std::string_view name) {
-    return statement.kind == Kind::instruction &&
-           statement.text.substr(0, statement.text.find('.')) == name;
-}
 
 std::string name_of_feature(std::string_view opcode) {
     static const std::map<std::string_view, std::string_view> features = {
@@ -35,7 +31,9 @@ std::string name_of_feature(std::string_view opcode) {
 class Translator {
 public:
     Translator(const ptx::Function& source, Linker& linker)
-        : source_(source), statements_(ptx::parse_body(source.body)), builder_(linker, function_) {}
+        : source_(source),
+          statements_(inline_wrappers(ptx::parse_body(source.body), linker)),
+          builder_(linker, function_) {}
 
     Function run() {
         lay_out_frame();
@@ -167,8 +165,8 @@ private:
             return;
         }
         const Place place = builder_.linker.user_place(statement.location);
-        builder_.in_library = place.line == 0;
-        if (!builder_.in_library) {
+        in_library_ = place.line == 0;
+        if (!in_library_) {
             builder_.site = builder_.linker.memory.sites.intern(place);
         } else if (const auto caller = sites_.find(statement.inlined_at); caller != sites_.end()) {
             builder_.site = caller->second;
@@ -182,6 +180,7 @@ private:
 
     void translate_guarded(std::size_t at) {
         const Statement& statement = statements_[at];
+        builder_.in_library = in_library_ || statement.from_library;
         std::optional<std::uint32_t> after;
         if (!statement.guard.name.empty()) {
             const std::uint32_t guarded = builder_.new_block();
@@ -204,18 +203,18 @@ private:
 
     void translate_instruction(std::size_t at) {
         const Statement& statement = statements_[at];
-        if (is_opcode(statement, "bra") && statement.operands.size() == 1) {
+        if (statement.is("bra") && statement.operands.size() == 1) {
             jump(at);
-        } else if (is_opcode(statement, "brx") && statement.operands.size() == 2) {
+        } else if (statement.is("brx") && statement.operands.size() == 2) {
             jump_by_index(statement);
-        } else if (is_opcode(statement, "ret")) {
+        } else if (statement.is("ret")) {
             Op op = builder_.make(Code::leave);
             op.variant = next_instruction(at + 1) < statements_.size() ? 1 : 0;
             builder_.append(op);
         } else if (!lower_instruction(builder_, statement)) {
             throw Unsupported(name_of_feature(statement.text));
         }
-        if (is_opcode(statement, "call")) {
+        if (statement.is("call")) {
             next_parameter_ = builder_.call_offset;
         }
     }
@@ -236,7 +235,7 @@ private:
         const std::size_t target = next_instruction(label_positions_.at(label));
         const bool plain = statements_[at].guard.name.empty() || !builder_.linker.module.debug;
         if (source_.is_kernel && plain && target < statements_.size() &&
-            target != next_instruction(at + 1) && is_opcode(statements_[target], "ret") &&
+            target != next_instruction(at + 1) && statements_[target].is("ret") &&
             statements_[target].guard.name.empty()) {
             op.code = Code::leave;
             op.variant = 1;
@@ -269,6 +268,7 @@ private:
     std::map<ptx::Location, Site> sites_;
     std::string_view label_;  // the last one passed
     std::uint32_t next_parameter_ = 0;
+    bool in_library_ = true;  // by the last source line
 };
 
 }  // namespace
