@@ -17,6 +17,7 @@ micromamba clean --all --yes
 # Students' programs load the simulator, so it lives outside /autograder, which they cannot enter.
 mkdir -p /opt/cuclinic
 cp -r /autograder/source/cuclinic/. /opt/cuclinic
+chmod +x /opt/cuclinic/tools/scripts/*.sh # not every way of packing or unpacking a zip keeps that
 micromamba run --name cuda-clinic make -C /opt/cuclinic JOBS=2
 
 # Grading the unrepaired programs builds the checks ahead of time. It also makes a faulty set-up
