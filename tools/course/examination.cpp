@@ -89,7 +89,7 @@ bool Examination::assess_ending(const Trial& trial, const TrialResult& result) {
     if (!result.checks.details.empty() && result.checks.failed) {
         details.insert(details.begin(), result.checks.details.front());
     }
-    if (process.ending == Ending::exited || process.ending == Ending::signalled) {
+    if (!process.met_limit()) {
         const char* kind = process.ending == Ending::exited ? "wrong-result" : "crash";
         return fail({make_finding(kind, message, {}, details)});
     }
@@ -111,8 +111,7 @@ bool Examination::assess(const Trial& trial, const TrialResult& result) {
         verdict_.notes.push_back("the simulator stopped early: " + report.unsupported);
     }
     if (simulated && !fail(report.findings)) {
-        if (const Ending ending = result.process.ending;
-            ending != Ending::exited && ending != Ending::signalled) {
+        if (result.process.met_limit()) {
             verdict_.notes.push_back("there may be more: the program " +
                                      describe_ending(result.process, options_.limits));
         }

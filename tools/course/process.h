@@ -55,6 +55,9 @@ struct ProcessResult {
     double seconds = 0;  // of processor time
 
     [[nodiscard]] bool succeeded() const { return ending == Ending::exited && status == 0; }
+    [[nodiscard]] bool met_limit() const {
+        return ending != Ending::exited && ending != Ending::signalled;
+    }
 };
 
 // Waits for the child, then kills whatever is left of its process group. Throws UserError when it

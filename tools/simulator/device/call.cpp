@@ -129,8 +129,7 @@ Error Call::wait(StreamHandle handle) {
 }
 
 void Call::wait_for_device() {
-    device.queue.wait_for_all();
-    device.flush_output();
+    device.wait_and_flush();
 }
 
 bool Call::reaches(const Region& host_region, bool writes) {

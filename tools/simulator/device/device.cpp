@@ -173,9 +173,13 @@ void Device::count_copy(const Call& call, std::uint64_t bytes) {
     counts.copied_bytes += bytes;
 }
 
-void Device::reset(const Stack* where) {
+void Device::wait_and_flush() {
     queue.wait_for_all();
     flush_output();
+}
+
+void Device::reset(const Stack* where) {
+    wait_and_flush();
     allocations.reset(where);
     handles.reset(where);
     modules.reset();

@@ -49,6 +49,7 @@ public:
     void run(Operation& operation);
     void add_output(const Operation& launch, const std::string& output, const std::string& errors);
     void flush_output();
+    void wait_and_flush();  // for all streams
 
     // Counts an occurrence, and says whether it is the one that the settings want to fail.
     bool must_fail(std::string_view call);

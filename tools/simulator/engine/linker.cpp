@@ -109,9 +109,13 @@ const Kernel* Linker::kernel(std::string_view symbol, Program& program) {
         const std::uint32_t number = addresses::shared_number(address_of_shared(variable));
         const auto size = static_cast<std::uint32_t>(variable.size);
         layout.arrays.resize(std::max<std::size_t>(layout.arrays.size(), number + 1));
-        layout.arrays[number] =
-            Array{source_name(variable.name),    layout.dynamic_offset,    size, size == 0,
-                  declaration_of(variable.name), extents_of(variable.name)};
+        const auto extents = [this, name = variable.name] { return debug_variable(name).extents; };
+        layout.arrays[number] = Array{source_name(variable.name),
+                                      layout.dynamic_offset,
+                                      size,
+                                      size == 0,
+                                      declaration_of(variable.name),
+                                      extents};
         layout.dynamic_offset += round_up(size, widest_access);
     };
     if (reach.symbols.contains(reserved_shared.name)) {
@@ -271,18 +275,14 @@ const ptx::DebugInfo& Linker::debug_info() {
     return *debug_info_;
 }
 
-std::function<Array::Extents()> Linker::extents_of(std::string_view symbol) {
-    return [this, symbol] {
-        const auto found = debug_info().variables.find(symbol);
-        return found == debug_info().variables.end() ? Array::Extents{} : found->second.extents;
-    };
+const ptx::DebugVariable& Linker::debug_variable(std::string_view symbol) {
+    static const ptx::DebugVariable unknown;
+    const auto found = debug_info().variables.find(symbol);
+    return found == debug_info().variables.end() ? unknown : found->second;
 }
 
 LazyPlace Linker::declaration_of(std::string_view symbol) {
-    return [this, symbol] {
-        const auto found = debug_info().variables.find(symbol);
-        return found == debug_info().variables.end() ? Place{} : user_place(found->second.declared);
-    };
+    return [this, symbol] { return user_place(debug_variable(symbol).declared); };
 }
 
 }  // namespace cuclinic::sim

@@ -62,7 +62,8 @@ private:
     Reach reach_of(std::string_view symbol) const;
     void initialise(const ptx::Variable& variable, Allocation& allocation);
     const ptx::DebugInfo& debug_info();
-    std::function<Array::Extents()> extents_of(std::string_view symbol);
+    // With no extents and no place where the debug information lacks it.
+    const ptx::DebugVariable& debug_variable(std::string_view symbol);
     LazyPlace declaration_of(std::string_view symbol);
 
     std::map<std::string_view, Kernel> kernels_;

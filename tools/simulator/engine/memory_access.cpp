@@ -10,8 +10,6 @@
 namespace cuclinic::sim {
 namespace {
 
-using ptx::Space;
-
 template <typename T>
 T read_as(const std::uint8_t* bytes) {
     T value;
@@ -251,7 +249,7 @@ void load_argument(Context& context, const Op& op) {
         if (arguments.contains(arguments.base + offset, size)) {
             std::memcpy(&value.bits, arguments.bytes + offset, size);
         } else {
-            report_bad_access(context, op, {Space::param, arguments.base, arguments.size},
+            report_bad_access(context, op, {ptx::Space::param, arguments.base, arguments.size},
                               first_lane(context.lanes), arguments.base + offset, size);
         }
         fill_row(&context.registers()[result], op.wide, extended(value, op.type).bits,
