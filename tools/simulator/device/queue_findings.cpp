@@ -59,8 +59,9 @@ Finding stream_race(QueuedTouch earlier, QueuedTouch later, Range bytes, const S
     finding.details = {fmt::format("{} in {}", deed(later), stream_name(*second.stream)),
                        fmt::format("{} in {}, and nothing makes one wait for the other",
                                    deed(earlier), stream_name(*first.stream)),
-                       "use one stream for both, or cudaEventRecord after the first and "
-                       "cudaStreamWaitEvent before the second"};
+                       fmt::format("use one stream for both, or put cudaEventRecord after {} and "
+                                   "cudaStreamWaitEvent before {}",
+                                   short_place(first.stack->place()), short_place(finding.place))};
     if (first.name.starts_with("cudaMem") && !first.name.ends_with("Async")) {
         finding.details.push_back(first.name + " can return before the device is done");
     }
