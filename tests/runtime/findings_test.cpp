@@ -95,7 +95,7 @@ void check_found(const Scenario& scenario, const TrialResult& result, bool exact
 void check_scenarios(const fs::path& source, const std::vector<std::string>& flags = {}) {
     const fs::path program = test::build_program(source, flags);
     const std::vector<Scenario> scenarios = scenarios_in(source);
-    REQUIRE(scenarios.size() > 10);
+    REQUIRE(scenarios.size() > 5);
     for (const Scenario& scenario : scenarios) {
         INFO(scenario.name);
         check_clean(test::run_program(program, {scenario.name, "fixed"}));
@@ -179,6 +179,10 @@ TEST_CASE("optimising host code neither hides nor moves a finding") {
 
 TEST_CASE("missing waits are found at their lines") {
     check_scenarios("programs/ordering.cu");
+}
+
+TEST_CASE("a race is found however much is queued between its sides") {
+    check_scenarios("programs/long_queues.cu");
 }
 
 TEST_CASE("mistakes with the tensor cores are found at their lines, in both views") {

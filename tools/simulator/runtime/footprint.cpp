@@ -24,6 +24,12 @@ void RangeSet::add(Range range) {
     }
 }
 
+void RangeSet::add(const RangeSet& other) {
+    for (const Range& range : other.ranges_) {
+        add(range);
+    }
+}
+
 void RangeSet::sort_and_merge() {
     if (sorted_count_ == ranges_.size()) {
         return;

@@ -21,6 +21,7 @@ struct Range {
 class RangeSet {
 public:
     void add(Range range);
+    void add(const RangeSet& other);
     // The first run of bytes that both hold.
     std::optional<Range> overlap(RangeSet& other);
 

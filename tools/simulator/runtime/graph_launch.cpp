@@ -76,6 +76,7 @@ private:
 
 void launch_graph(Call& call, ExecutableGraph& executable, Stream& stream) {
     Queue& queue = call.context.queue;
+    queue.take_entry(stream);
     // Launches of one executable graph never overlap, whatever their streams.
     if (executable.last_launch) {
         queue.make_wait(stream, *executable.last_launch);

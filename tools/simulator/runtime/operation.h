@@ -18,6 +18,8 @@ struct Stream {
     const Stack* created_at = nullptr;  // null for the default streams
     const void* graph = nullptr;        // the executable graph that it is a branch of, if any
     Clock clock;
+    std::uint64_t entries = 0;  // launches, copies and graphs that it has been given
+    Clock clock_a_queue_ago;
     Microseconds finish = 0;
     const Stack* empty_wait = nullptr;  // its last wait for an event that was not yet recorded
 };

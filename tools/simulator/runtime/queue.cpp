@@ -2,6 +2,7 @@
 #include "simulator/runtime/queue.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cuclinic::sim {
 
@@ -15,8 +16,12 @@ Stream& Queue::create_stream(Stream::Kind kind, int priority, const Stack* creat
     stream.kind = kind;
     stream.priority = priority;
     stream.created_at = created_at;
-    const auto unused = std::ranges::find_if(
-        destroyed_, [&](const Stream* old) { return host_[old->slot] >= old->clock[old->slot]; });
+    // A program may destroy thousands of busy streams, so only the last few are looked at.
+    constexpr std::size_t most_tried = 64;
+    const auto unused = std::find_if(
+        destroyed_.end() - static_cast<std::ptrdiff_t>(std::min(destroyed_.size(), most_tried)),
+        destroyed_.end(),
+        [&](const Stream* old) { return host_[old->slot] >= old->clock[old->slot]; });
     if (unused == destroyed_.end()) {
         stream.slot = slot_count_++;
     } else {
@@ -35,12 +40,26 @@ Stream& Queue::thread_stream() {
     return own;
 }
 
+// An H100 holds 1,021 entries of one stream, and then makes the host wait. So whatever was queued
+// 1,024 entries ago has ended, and a long loop of launches needs no footprints.
+void Queue::take_entry(Stream& stream) {
+    constexpr std::uint64_t depth = 1024;
+    if (++stream.entries % depth == 0) {
+        wait(std::exchange(stream.clock_a_queue_ago, stream.clock));
+    }
+}
+
 void Queue::add(Stream& stream, Command command) {
     constexpr Microseconds issue_time = 1;
-    // A GPU's queue is no deeper, and makes the host wait too.
-    constexpr std::size_t deepest = 1024;
-    if (pending_.size() >= deepest) {
-        wait(pending_[deepest / 2].clock);
+    constexpr std::size_t most_pending = 4096;
+    const bool is_marker = command.as<Marker>() != nullptr;
+    if (!is_marker && stream.graph == nullptr) {
+        take_entry(stream);
+    }
+    if (pending_.size() >= most_pending) {
+        // This only saves memory. A GPU would not wait here, so the host learns nothing.
+        run_until(pending_[most_pending / 2].number);
+        settle();
     }
     stream.clock.join(host_);
     if (stream.kind != Stream::Kind::non_blocking) {
@@ -58,7 +77,7 @@ void Queue::add(Stream& stream, Command command) {
     operation.number = latest_;
     operation.clock = stream.clock;
     operation.start = host_time_;
-    if (operation.as<Marker>() == nullptr) {
+    if (!is_marker) {
         unfinished_.push_back({stream.slot, latest_});
         observers_.tell(&RuntimeObserver::operation_issued, operation);
     }
@@ -112,7 +131,8 @@ bool Queue::known_done(const Mark& mark) const {
 bool Queue::has_unordered_work(const Operation& operation) const {
     return !operation.ends_before(host_) ||
            std::ranges::any_of(pending_, [&](const Operation& other) {
-               return other.as<Marker>() == nullptr && !operation.ends_before(other.clock);
+               return other.stream != operation.stream && other.as<Marker>() == nullptr &&
+                      !operation.ends_before(other.clock);
            });
 }
 

@@ -28,6 +28,8 @@ public:
     Stream& thread_stream();
 
     void add(Stream& stream, Command command);
+    // Waits if the stream is full. `add` does this, except for a graph, which is one entry in all.
+    void take_entry(Stream& stream);
     Mark mark(Stream& stream);
     // Unlike a mark, this comes after the legacy stream's work only if the stream's own work does.
     Mark end_of(Stream& stream);

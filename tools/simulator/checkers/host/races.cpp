@@ -11,7 +11,7 @@
 namespace cuclinic::sim {
 namespace {
 
-constexpr std::size_t most_kept = 1024;  // operations that have run
+constexpr std::size_t most_kept_apart = 1024;  // operations that have run; older ones are merged
 
 bool synchronises(Use use) {
     return use == Use::atomic || use == Use::idle_atomic || use == Use::signal_read ||
@@ -109,9 +109,30 @@ void Races::operation_ended(Operation& operation) {
     if (kept.as<KernelRun>() == nullptr) {
         kept.action.reset();  // it may hold a large staged copy
     }
-    if (ran_.size() > most_kept) {
-        ran_.pop_front();
+    if (ran_.size() > most_kept_apart) {
+        merge_into_older(ran_.end() - most_kept_apart - 1);
     }
+}
+
+// What does not wait for the first launch that a line put in a stream does not wait for its later
+// launches either. So their bytes can count as the first one's, and any race found is a real one.
+void Races::merge_into_older(const std::deque<Operation>::iterator& operation) {
+    const auto first = std::find_if(ran_.begin(), operation, [&](const Operation& older) {
+        return older.stream == operation->stream && older.stack == operation->stack &&
+               older.name == operation->name;
+    });
+    if (first == operation && ran_.size() <= 2 * most_kept_apart) {
+        return;
+    }
+    // The host may have filled its input between the two, which must not look like a race.
+    compare_new_host_accesses();
+    if (first != operation) {
+        first->trace.releases |= operation->trace.releases;
+        for (const auto& [touch, ranges] : operation->footprint) {
+            first->footprint[touch].add(ranges);
+        }
+    }
+    ran_.erase(operation);
 }
 
 void Races::compare(Operation& earlier, Operation& later) {
@@ -191,7 +212,7 @@ void Races::notice_unannounced_write() {
 }
 
 bool Races::has_room_for_queued_work() const {
-    return ran_.size() + queue_.pending().size() < most_kept;
+    return ran_.size() + queue_.pending().size() < most_kept_apart;
 }
 
 Races::DeviceUse Races::unfinished_use(const Allocation& allocation, Range range) {
@@ -222,6 +243,10 @@ void Races::wait_begins() {
         host_accesses_.clear();
         last_read_ = {};
     }
+    compare_new_host_accesses();
+}
+
+void Races::compare_new_host_accesses() {
     const Clock& host = queue_.known_to_host();
     notice_unannounced_write();
     for (auto& [key, access] : host_accesses_) {

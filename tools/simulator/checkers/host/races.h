@@ -53,6 +53,8 @@ private:
     // Called before anything else can change the memory that the host last read.
     void notice_unannounced_write();
     bool exchanges_signal_with_host(Operation& operation);
+    void merge_into_older(const std::deque<Operation>::iterator& operation);
+    void compare_new_host_accesses();
     void compare(Operation& earlier, Operation& later);
     void compare(Operation& operation, LoggedAccess& access);
 

@@ -26,8 +26,7 @@ enum class Code : std::uint8_t {
     // Without effects, apart from their results.
     compute,
     // A compute op, index * size + base, that only gives the load after it its address, so that the
-    // two can often be done as one. variant: 1 if the base is the same for all of a launch's
-    // threads
+    // two can often be done as one. variant: 1 if all of a launch's threads have the same base
     index,
     copy,
     special,        // variant: Special
