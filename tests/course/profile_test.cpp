@@ -111,6 +111,10 @@ TEST_CASE("sampling changes no estimate, and says when it has changed the result
     CHECK_HAS(profiled("overrun")["notes"].dump(), "strided does something that a kernel may not");
 }
 
+TEST_CASE("inline assembly that divides by PTX's name for the warp size has a profile") {
+    CHECK(kernel_in(profiled("lanes"), "lanes")["sectors"] == 8);
+}
+
 TEST_CASE("a profile says whether streams overlap") {
     const Json in_turn = profiled("in-turn")["program"];
     const Json side_by_side = profiled("side-by-side")["program"];

@@ -135,6 +135,10 @@ void pipeline(int count) {
     require(cudaDeviceSynchronize());
 }
 
+__global__ void lanes(unsigned* out) {
+    asm("rem.u32 %0, %1, WARP_SZ;" : "=r"(out[threadIdx.x]) : "r"(threadIdx.x));
+}
+
 int main(int argc, char** argv) {
     return run_jobs(
         argc, argv,
@@ -145,5 +149,6 @@ int main(int argc, char** argv) {
          {"meeting", [] { meet<<<132, 256>>>(zeros<unsigned>(1), 300); }},
          {"in-turn", [] { pipeline(1); }},
          {"side-by-side", [] { pipeline(2); }},
+         {"lanes", [] { lanes<<<1, 64>>>(zeros<unsigned>(64)); }},
          {"overrun", [] { strided<<<1, 256>>>(zeros<float>(256), zeros<float>(256)); }}});
 }

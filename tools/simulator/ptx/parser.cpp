@@ -3,6 +3,7 @@
 #include <bit>
 #include <charconv>
 
+#include "report/card.h"
 #include "simulator/ptx/lexer.h"
 #include "simulator/ptx/syntax.h"
 
@@ -60,6 +61,11 @@ Operand parse_simple_operand(Lexer& lexer) {
         return parse_literal(lexer);
     }
     Operand operand;
+    if (lexer.accept("WARP_SZ")) {  // PTX's one named constant
+        operand.kind = Kind::integer;
+        operand.value = simulated_card.warp_size + parse_offset(lexer);
+        return operand;
+    }
     operand.negated = lexer.accept("!");
     operand.name = lexer.take();
     operand.value = parse_offset(lexer);

@@ -236,7 +236,6 @@ Register Builder::frame_address(std::uint64_t offset, bool tagged) {
 
 std::optional<Register> read_special(Builder& builder, std::string_view name, Type type) {
     static const std::map<std::string_view, std::uint32_t> fixed = {
-        {"WARP_SZ", warp_size},
         {"%nwarpid", simulated_card.warps_per_multiprocessor},
         {"%nsmid", simulated_card.multiprocessors},
         {"%gridid", 1}};
