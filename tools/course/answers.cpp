@@ -20,6 +20,7 @@ Task task_for(const Installation& installation, const Pair& pair, const fs::path
     task.recipe.checks = pair.checks();
     task.optimised = pair.optimised_view || limits_memory_traffic(pair.limits);
     task.watchdog_budget = pair.watchdog_budget;
+    task.no_calls_after_main = pair.no_calls_after_main;
     task.failure = pair.failure;
     task.limits = pair.limits;
     task.tolerances = pair.tolerances;

@@ -40,6 +40,7 @@ struct Pair {
     bool optimised_view = false;
     bool least_architecture = false;  // the build line's -arch is a floor, and not the lesson
     std::uint64_t watchdog_budget = 0;
+    bool no_calls_after_main = false;
     InjectedFailure failure;
     CostLimits limits;
     Tolerances tolerances;

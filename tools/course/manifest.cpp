@@ -30,11 +30,13 @@ std::string known_call(const std::string& name, const TomlTable& table, std::str
 }
 
 void read_simulator(const TomlTable& table, Pair& pair) {
-    table.allow_only({"view", "least_architecture", "watchdog_budget", "fail"});
+    table.allow_only(
+        {"view", "least_architecture", "watchdog_budget", "no_calls_after_main", "fail"});
     pair.optimised_view =
         table.choice("view", {"debug", "optimised", "optimized"}, "debug") != "debug";
     pair.least_architecture = table.flag("least_architecture").value_or(false);
     pair.watchdog_budget = table.count("watchdog_budget").value_or(0);
+    pair.no_calls_after_main = table.flag("no_calls_after_main").value_or(false);
     if (table.has("fail")) {
         const TomlTable failure = table.table("fail");
         failure.allow_only({"call", "occurrence"});

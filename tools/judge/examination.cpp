@@ -136,6 +136,7 @@ Trial Examination::trial_of(const Program& program) const {
     trial.settings.ptx_file = program.ptx;
     trial.settings.libraries = program.libraries;
     trial.settings.watchdog_budget = task_.watchdog_budget;
+    trial.settings.no_calls_after_main = task_.no_calls_after_main;
     trial.sandbox = options_.sandbox;
     trial.needs = {builder_.steps().readable(), on_gpu_, false};
     return trial;

@@ -62,6 +62,7 @@ struct Task {
     bool echo = false;       // show main's output as it comes
     bool optimised = false;  // the optimised kernels must pass too, and their counts are wanted
     std::uint64_t watchdog_budget = 0;
+    bool no_calls_after_main = false;
     InjectedFailure failure;  // for a run of the checks, or else for main
     CostLimits limits;
     Tolerances tolerances;

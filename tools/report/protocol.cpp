@@ -147,6 +147,7 @@ std::string encode_settings(const SimulatorSettings& settings) {
                       {"library_folders", settings.libraries.folders},
                       {"claimed_files", settings.libraries.claimed},
                       {"machine_code", settings.machine_code},
+                      {"no_calls_after_main", settings.no_calls_after_main},
                       {"watchdog_budget", settings.watchdog_budget},
                       {"card", settings.profile ? encode_card(settings.profile->card) : ""},
                       {"blocks", settings.profile ? settings.profile->blocks : Blocks::all},
@@ -180,6 +181,7 @@ SimulatorSettings decode_settings(std::string_view json) {
     read("library_folders", settings.libraries.folders);
     read("claimed_files", settings.libraries.claimed);
     read("machine_code", settings.machine_code);
+    read("no_calls_after_main", settings.no_calls_after_main);
     read("watchdog_budget", settings.watchdog_budget);
     if (const std::string card = object.value("card", ""); !card.empty()) {
         settings.profile = {decode_card(card), object.at("blocks")};

@@ -53,7 +53,8 @@ struct SimulatorSettings {
     bool skip_device_work = false;  // the control run: kernels and library routines do nothing
     bool count = false;             // gather LineCounts for kernels too
     bool measure = false;           // gather CallMeasures for each call of the function under test
-    bool lanes_apart = false;       // run the threads of a warp one at a time
+    bool no_calls_after_main = false;  // report one even if the program ignores its failure
+    bool lanes_apart = false;          // run the threads of a warp one at a time
     // Be as kind as a GPU can be: new memory holds zeros, queued work ends at once, and a block's
     // warps keep in step. A lab's result that is right only then is spoilt by nothing else.
     bool lenient = false;

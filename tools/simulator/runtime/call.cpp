@@ -155,6 +155,8 @@ void Call::fail(const Refusal& refusal) {
 void Call::add_failure(FailedCall failure) {
     failed_ = true;
     const bool noticed = returns_status && status_is_read(stack->returns);
+    const bool after_main = failure.status == error_name(Error::unloading);
+    failure.forbidden = after_main && process.settings.no_calls_after_main;
     if (sticky_error() != Error::none) {
         // In a test of error handling, a clean-up call that stumbles on the error is too late: the
         // program has already taken the results of a copy that failed.
@@ -165,7 +167,7 @@ void Call::add_failure(FailedCall failure) {
         if (noticed && !is_late) {
             process.observers.tell(&RuntimeObserver::old_error_read, stack, true);
         }
-    } else if (!explained_ && (noticed || failure.status != error_name(Error::unloading))) {
+    } else if (!explained_ && (noticed || !after_main || failure.forbidden)) {
         if (must_fail_) {
             failure.reason = "this run made it fail, as any call can";
         }

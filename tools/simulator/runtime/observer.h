@@ -39,6 +39,7 @@ struct FailedCall {
     bool on_any_card = false;  // no card would have accepted it
     std::string advice = {};
     bool returns_status = true;  // <<<>>> does not
+    bool forbidden = false;      // by the exercise, whatever the program does about the failure
 };
 
 // Memory or a library's handle, which the program must give back.

@@ -135,7 +135,7 @@ void Failures::old_error_read(const Stack* where, bool sticky) {
 
 void Failures::old_error_discarded() {
     std::erase_if(failures_, [](const Failure& failure) {
-        return failure.loss() == Loss::nothing && !failure.worked_since &&
+        return failure.loss() == Loss::nothing && !failure.worked_since && !failure.forbidden &&
                failure.thread == std::this_thread::get_id();
     });
 }
@@ -165,7 +165,8 @@ const Failure* Failures::at_end(bool program_failed, bool injected) const {
                                failure.loss() != Loss::allocation &&
                                (failure.worked_since || injected);
         const bool gave_up = program_failed && !failure.worked_since;
-        return failure.noticed_at == nullptr || (lost_work && !failure.repaired) || gave_up;
+        return failure.noticed_at == nullptr || (lost_work && !failure.repaired) || gave_up ||
+               failure.forbidden;
     });
     return found == failures_.end() ? nullptr : &*found;
 }
