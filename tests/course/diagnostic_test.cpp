@@ -87,11 +87,12 @@ TEST_CASE("a story's Markdown is drawn without its marks, and its tables fit") {
         "A *warp* has `n * 2 * 3` or 4 * 8.\n\n| Lane | Holds |\n|--:|---|\n| **0** | the whole "
         "sum |\n";
     CHECK(draw_markdown(story, {}) ==
-          "A warp has `n * 2 * 3` or 4 * 8.\n\n  Lane   Holds\n  0      the whole sum\n");
+          "A warp has `n * 2 * 3` or 4 * 8.\n\n  Lane  Holds\n  0     the whole sum\n");
     Style narrow;
     narrow.width = 18;
-    CHECK(draw_markdown(story, narrow) ==
-          "A warp has\n`n * 2 * 3` or\n4 * 8.\n\n- Lane: 0; Holds:\n  the whole sum\n");
+    CHECK(
+        draw_markdown(story, narrow) ==
+        "A warp has\n`n * 2 * 3` or\n4 * 8.\n\n  Lane  Holds\n\n  0     the whole\n        sum\n");
 }
 
 }  // namespace cuclinic::test

@@ -2,6 +2,8 @@
 #include "render/markdown_text.h"
 
 #include <algorithm>
+#include <climits>
+#include <numeric>
 #include <regex>
 
 #include "support/text.h"
@@ -33,41 +35,77 @@ std::string draw_paragraph(const std::string& markdown, const Style& style) {
     return replace_all(is_item ? "- " + std::string(trim(lines)) + '\n' : lines, no_break, " ");
 }
 
-// In columns if they fit, and else as a list with an item for each row.
-std::string draw_table(const std::vector<std::string>& lines, const Style& style) {
-    std::vector<std::vector<std::string>> rows;
-    std::vector<std::size_t> widths;
+using Row = std::vector<std::string>;
+
+std::vector<Row> rows_of(const std::vector<std::string>& lines) {
+    std::vector<Row> rows;
     for (const std::string& line : lines) {
         if (line.find_first_not_of("|-: ") == std::string::npos && contains(line, "-")) {
             continue;
         }
-        std::vector<std::string>& row = rows.emplace_back();
+        Row& row = rows.emplace_back();
         // An escaped bar is part of its cell.
         for (const std::string& cell :
              split_at(replace_all(trim(line).substr(1), "\\|", "\n"), "|")) {
-            row.push_back(replace_all(trim(cell), "\n", "|"));
-            widths.resize(std::max(widths.size(), row.size()));
-            widths[row.size() - 1] = std::max(widths[row.size() - 1], row.back().size());
+            row.push_back(inline_text(replace_all(trim(cell), "\n", "|")));
         }
     }
-    std::string columns;
-    std::string list;
-    bool fits = true;
-    for (const std::vector<std::string>& row : rows) {
-        std::string line;
-        std::vector<std::string> labelled;
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            const std::string cell = replace_all(inline_text(row[i]), no_break, " ");
-            line += "  " + cell + std::string(widths[i] - std::min(cell.size(), widths[i]), ' ');
-            const std::string heading = i < rows.front().size() ? rows.front()[i] : "";
-            labelled.push_back(heading.empty() ? row[i] : heading + ": " + row[i]);
-        }
-        line.erase(line.find_last_not_of(' ') + 1);
-        fits &= std::ssize(line) <= style.width;
-        columns += line + '\n';
-        list += &row == &rows.front() ? "" : draw_paragraph("- " + join(labelled, "; "), style);
+    return rows;
+}
+
+// The lines of each of a row's cells.
+std::vector<Words> wrapped(const Row& row, Style style, int width) {
+    style.width = width;
+    std::vector<Words> cells;
+    for (const std::string& cell : row) {
+        const bool fits = std::ssize(replace_all(cell, no_break, " ")) <= width;
+        cells.push_back(split_lines(replace_all(fits ? cell : wrap(style, cell), no_break, " ")));
     }
-    return fits ? columns : list;
+    return cells;
+}
+
+std::vector<int> column_widths(const std::vector<Row>& rows, const Style& style, int widest) {
+    std::vector<int> widths;
+    for (const Row& row : rows) {
+        const std::vector<Words> cells = wrapped(row, style, widest);
+        widths.resize(std::max(widths.size(), cells.size()));
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            for (const std::string& line : cells[i]) {
+                widths[i] = std::max(widths[i], static_cast<int>(line.size()));
+            }
+        }
+    }
+    return widths;
+}
+
+// The longest cells are wrapped until the columns fit. Empty lines then keep the rows apart.
+std::string draw_table(const std::vector<std::string>& lines, const Style& style) {
+    constexpr int gap = 2;
+    const std::vector<Row> rows = rows_of(lines);
+    int widest = style.width;
+    const std::vector<int> unwrapped = column_widths(rows, style, INT_MAX);
+    std::vector<int> widths = column_widths(rows, style, widest);
+    while (widest > 1 &&
+           std::reduce(widths.begin(), widths.end()) + gap * std::ssize(widths) > style.width) {
+        widths = column_widths(rows, style, --widest);
+    }
+    std::string text;
+    for (const Row& row : rows) {
+        text += text.empty() || widths == unwrapped ? "" : "\n";
+        const std::vector<Words> cells = wrapped(row, style, widest);
+        for (std::size_t at = 0;; ++at) {
+            std::string line;
+            for (std::size_t i = 0; i < cells.size(); ++i) {
+                const std::string part = at < cells[i].size() ? cells[i][at] : "";
+                line += std::string(gap, ' ') + part + std::string(widths[i] - part.size(), ' ');
+            }
+            if (trim(line).empty()) {
+                break;
+            }
+            text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
+        }
+    }
+    return text;
 }
 
 }  // namespace
