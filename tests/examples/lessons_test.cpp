@@ -66,7 +66,8 @@ void check_symptom(const Attempt& attempt, const std::string& screen) {
     if (!recording->shows_fault()) {
         const Words lines = split_lines(screen);
         const std::string& sentence = lines.at(lines.size() - 3);
-        CHECK((contains(screen, "not main's") || (sentence.ends_with('.') && sentence[0] != ' ')));
+        CHECK((contains(screen, "which the checks use") ||
+               (sentence.ends_with('.') && sentence[0] != ' ')));
     }
 }
 

@@ -235,10 +235,11 @@ std::string draw_input(const CheckInput& input, const Style& style, int indent) 
         return "";
     }
     const std::size_t shown = std::min(input.calls.size(), most_calls);
-    std::string text = wrap(style,
-                            input.calls.size() == 1 ? "The input is one of the checks', not main's:"
-                                                    : "The inputs are the checks', not main's:",
-                            indent);
+    std::string text =
+        wrap(style,
+             input.calls.size() == 1 ? "It happens with this input, which the checks use:"
+                                     : "It happens with these inputs, which the checks use:",
+             indent);
     for (const std::string& call : std::span(input.calls).first(shown)) {
         text += wrap(style, call, indent + 2);
     }

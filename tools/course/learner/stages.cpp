@@ -46,8 +46,8 @@ const char* quiet_symptom(FindingKind kind) {
     case FindingKind::copy_race:
     case FindingKind::divergent_barrier:
     case FindingKind::uninitialised_read:
-        return "The simulator found a mistake that makes any right result a matter of luck: "
-               "another run, or another GPU, may give a wrong one.";
+        return "The simulator found a mistake that leaves the result to chance: it may be right in "
+               "one run, or on one GPU, and wrong in another.";
     case FindingKind::deadlock:
     case FindingKind::endless_loop:
         return "The program does not end.";
@@ -99,7 +99,8 @@ std::string draw_outputs(const Attempt& attempt, const Style& style, OutputLengt
     // A time is slow only beside another.
     if (const RecordedRun& fixed = recording->fixed;
         run.succeeded() && attempt.background.pair && fixed.output != run.output) {
-        text += draw_output("Once repaired, it printed:", fixed.output, style, length);
+        text +=
+            draw_output("With the reference's repair, it printed:", fixed.output, style, length);
     }
     // The simulator keeps a mistake from doing its damage, and its clock is not a GPU's. So what it
     // printed would only confuse, unless it is of a newer text or shows what the GPU did not.
@@ -124,7 +125,8 @@ std::string draw_symptom(const Attempt& attempt, const Style& style) {
     const Verdict& verdict = attempt.verdict;
     const Finding& first = verdict.findings.front();
     const Recording* recording = fitting_recording(attempt);
-    if (recording != nullptr && recording->shows_fault()) {
+    // After an edit the recording no longer speaks for the output that is under it.
+    if (recording != nullptr && recording->shows_fault() && !attempt.is_edited) {
         return "";
     }
     if (first.kind == FindingKind::build_error) {
