@@ -1,7 +1,9 @@
 // Missing waits: between streams, between the host and the device, and around timers.
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <ctime>
+#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -259,6 +261,62 @@ SCENARIO(host_waits_for_a_host_function) {
         std::this_thread::yield();
     }
     expect(host[1] == 3);
+}
+
+void refill(void* values) {
+    std::fill_n(static_cast<int*>(values), n, 5);
+}
+
+SCENARIO(host_function_refills_too_soon) {
+    Pinned host;
+    Zeros d;
+    const auto uploads = new_stream();
+    cudaMemcpyAsync(d, host, bytes, cudaMemcpyHostToDevice, uploads);   // related
+    cudaLaunchHostFunc(broken ? new_stream() : uploads, refill, host);  // finds stream-race
+    // advises: in another one from the same line
+    cudaDeviceSynchronize();
+}
+
+SCENARIO(kernel_does_not_wait_for_a_host_function) {
+    Pinned host;
+    Zeros d;
+    const auto stream = new_stream();
+    cudaLaunchHostFunc(stream, refill, host);                   // related
+    add<<<1, n, 0, broken ? new_stream() : stream>>>(d, host);  // finds stream-race
+    cudaDeviceSynchronize();
+}
+
+SCENARIO(host_functions_take_turns_by_a_lock) {
+    static std::mutex lock;
+    const auto refill_in_turn = [](void* values) {
+        const std::scoped_lock held(lock);
+        refill(values);
+    };
+    Pinned host;
+    cudaLaunchHostFunc(new_stream(), refill_in_turn, host);
+    cudaLaunchHostFunc(new_stream(), refill_in_turn, host);
+    refill_in_turn(host);
+    cudaDeviceSynchronize();
+}
+
+SCENARIO(host_function_waits_for_the_word_of_main) {
+    static std::atomic<bool> uploaded;
+    Pinned host;
+    Zeros d;
+    const auto uploads = new_stream();
+    cudaMemcpyAsync(d, host, bytes, cudaMemcpyHostToDevice, uploads);
+    const auto end_of_upload = new_event();
+    cudaEventRecord(end_of_upload, uploads);
+    const auto refill_when_told = [](void* values) {
+        while (!uploaded) {
+            std::this_thread::yield();
+        }
+        refill(values);
+    };
+    cudaLaunchHostFunc(new_stream(), refill_when_told, host);
+    cudaEventSynchronize(end_of_upload);
+    uploaded = true;
+    cudaDeviceSynchronize();
 }
 
 SCENARIO(stream_used_after_its_end) {

@@ -68,12 +68,12 @@ void Executor::run(Operation& operation) {
     process_.observers.tell(&RuntimeObserver::operation_begins, operation);
     if (function != nullptr) {
         flush_output();
-        in_host_function_ = true;
+        host_function_ = &operation;
         {
             const InsideSimulator outside(false);
             function->call(sticky_error);
         }
-        in_host_function_ = false;
+        host_function_ = nullptr;
     } else {
         running_ = operation;
         try {

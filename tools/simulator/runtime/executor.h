@@ -24,7 +24,8 @@ public:
     // The first launch whose output has not been shown, or null.
     const Command* unshown_printer() const { return output_.empty() ? nullptr : &first_to_print_; }
 
-    bool in_host_function() const { return in_host_function_; }
+    bool in_host_function() const { return host_function_ != nullptr; }
+    Operation* host_function() const { return host_function_; }  // the one that is running
     bool in_kernel() const { return in_kernel_; }
     // The work that is running, or that an exception cut short; else null.
     const Command* unfinished() const { return running_ ? &*running_ : nullptr; }
@@ -51,7 +52,7 @@ private:
     Command first_to_print_;
     std::optional<Command> running_;
     std::atomic<bool> in_kernel_ = false;
-    bool in_host_function_ = false;
+    Operation* host_function_ = nullptr;
 };
 
 }  // namespace cuclinic::sim

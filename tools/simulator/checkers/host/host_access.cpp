@@ -183,9 +183,11 @@ void HostAccess::report_wrong_free(const void* pointer) {
 void HostAccess::check_shared(Allocation& allocation, std::uint64_t offset, std::uint64_t size,
                               HostUse use, std::uintptr_t code) {
     const Queue& queue = context_.queue;
-    if (!queue.idle() && !context_.executor.in_host_function()) {
-        const Use kind = use == HostUse::write ? Use::write : Use::read;
-        races_.add_host_access({&allocation, kind}, {offset, offset + size}, code);
+    const Touch touch{&allocation, use == HostUse::write ? Use::write : Use::read};
+    if (Operation* function = context_.executor.host_function()) {
+        function->footprint[touch].add({offset, offset + size});
+    } else if (!queue.idle()) {
+        races_.add_host_access(touch, {offset, offset + size}, code);
         if (use == HostUse::read) {
             notice_polling(allocation.base + offset, code);
         }

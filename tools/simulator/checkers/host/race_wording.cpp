@@ -74,9 +74,13 @@ Finding stream_race(QueuedTouch earlier, QueuedTouch later, Range bytes, const S
     finding.message = "race between two streams on " + later.touch.allocation->description();
     finding.place = second.stack->place();
     finding.context = second.name;
-    finding.details = {fmt::format("{} in {}", what_it_does(later), stream_name(*second.stream)),
-                       fmt::format("{} in {}, and nothing makes one wait for the other",
-                                   what_it_does(earlier), stream_name(*first.stream))};
+    const std::string one = stream_name(*second.stream);
+    const std::string other = stream_name(*first.stream);
+    const bool from_one_line = one == other && first.stream->created_at != nullptr;
+    finding.details = {
+        fmt::format("{} in {}", what_it_does(later), one),
+        fmt::format("{} in {}, and nothing makes one wait for the other", what_it_does(earlier),
+                    from_one_line ? "another one from the same line" : other)};
     finding.advice = {
         fmt::format("use one stream for both, or put cudaEventRecord after {} and "
                     "cudaStreamWaitEvent before {}",

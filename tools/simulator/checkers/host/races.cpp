@@ -90,17 +90,24 @@ void Races::operation_begins(Operation& operation) {
 }
 
 void Races::operation_ended(Operation& operation) {
+    // Locks and flags are not seen. So a host function may have waited for whatever the program's
+    // threads or other host functions knew, and is compared only with the rest of the device's
+    // work.
+    const bool on_host = operation.as<HostFunction>() != nullptr;
+    if (on_host) {
+        known_to_host_code_.join(operation.clock);
+    }
     if (operation.footprint.empty() || operation.faulted ||
         !process_.findings->wants(FindingSource::race)) {
         return;
     }
     for (auto earlier = ran_.rbegin(); earlier != ran_.rend(); ++earlier) {
-        if (!earlier->ends_before(operation.clock)) {
+        if (!earlier->ends_before(on_host ? known_to_host_code_ : operation.clock)) {
             compare(*earlier, operation);
         }
     }
     for (auto entry = host_accesses_.lower_bound({operation.number, 0, 0, Use::read});
-         entry != host_accesses_.end(); ++entry) {
+         !on_host && entry != host_accesses_.end(); ++entry) {
         compare(operation, entry->second);
     }
     Footprint footprint = std::exchange(operation.footprint, {});
@@ -264,6 +271,7 @@ void Races::compare_new_host_accesses() {
 void Races::wait_ended() {
     const Clock& host = queue_.known_to_host();
     const std::deque<Operation>& pending = queue_.pending();
+    known_to_host_code_ = host;
     std::erase_if(ran_, [&](const Operation& operation) {
         return operation.ends_before(host) &&
                std::ranges::all_of(pending, [&](const Operation& other) {

@@ -60,6 +60,7 @@ private:
 
     const Queue& queue_;
     const ProcessState& process_;
+    Clock known_to_host_code_;  // unlike the queue's clock, without the wait that is under way
     LastRead last_read_;
     std::deque<Operation> ran_;
     std::map<HostKey, LoggedAccess> host_accesses_;
