@@ -36,6 +36,7 @@ std::string draw_paragraph(const std::string& markdown, const Style& style) {
 }
 
 using Row = std::vector<std::string>;
+using Lines = std::vector<std::string>;
 
 std::vector<Row> rows_of(const std::vector<std::string>& lines) {
     std::vector<Row> rows;
@@ -54,9 +55,9 @@ std::vector<Row> rows_of(const std::vector<std::string>& lines) {
 }
 
 // The lines of each of a row's cells.
-std::vector<Words> wrapped(const Row& row, Style style, int width) {
+std::vector<Lines> wrapped(const Row& row, Style style, int width) {
     style.width = width;
-    std::vector<Words> cells;
+    std::vector<Lines> cells;
     for (const std::string& cell : row) {
         const bool fits = std::ssize(replace_all(cell, no_break, " ")) <= width;
         cells.push_back(split_lines(replace_all(fits ? cell : wrap(style, cell), no_break, " ")));
@@ -67,7 +68,7 @@ std::vector<Words> wrapped(const Row& row, Style style, int width) {
 std::vector<int> column_widths(const std::vector<Row>& rows, const Style& style, int widest) {
     std::vector<int> widths;
     for (const Row& row : rows) {
-        const std::vector<Words> cells = wrapped(row, style, widest);
+        const std::vector<Lines> cells = wrapped(row, style, widest);
         widths.resize(std::max(widths.size(), cells.size()));
         for (std::size_t i = 0; i < cells.size(); ++i) {
             for (const std::string& line : cells[i]) {
@@ -92,7 +93,7 @@ std::string draw_table(const std::vector<std::string>& lines, const Style& style
     std::string text;
     for (const Row& row : rows) {
         text += text.empty() || widths == unwrapped ? "" : "\n";
-        const std::vector<Words> cells = wrapped(row, style, widest);
+        const std::vector<Lines> cells = wrapped(row, style, widest);
         for (std::size_t at = 0;; ++at) {
             std::string line;
             for (std::size_t i = 0; i < cells.size(); ++i) {
