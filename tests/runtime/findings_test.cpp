@@ -95,7 +95,7 @@ void check_found(const Scenario& scenario, const TrialResult& result, bool exact
 void check_scenarios(const fs::path& source, const std::vector<std::string>& flags = {}) {
     const fs::path program = test::build_program(source, flags);
     const std::vector<Scenario> scenarios = scenarios_in(source);
-    REQUIRE(scenarios.size() > 5);
+    REQUIRE(scenarios.size() > 10);
     for (const Scenario& scenario : scenarios) {
         INFO(scenario.name);
         check_clean(test::run_program(program, {scenario.name, "fixed"}));

@@ -3,39 +3,7 @@
 
 #include <vector>
 
-#include "scenarios.h"
-
-cudaStream_t new_stream(unsigned flags = 0) {
-    cudaStream_t stream = nullptr;
-    CUDA_CHECK(cudaStreamCreateWithFlags(&stream, flags));
-    return stream;
-}
-
-// Makes `later` wait for what `earlier` has been given so far.
-void order(cudaStream_t earlier, cudaStream_t later) {
-    cudaEvent_t event = nullptr;
-    cudaEventCreate(&event);
-    cudaEventRecord(event, earlier);
-    cudaStreamWaitEvent(later, event);
-}
-
-cudaStream_t begin_capture() {
-    const cudaStream_t stream = new_stream();
-    CUDA_CHECK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-    return stream;
-}
-
-cudaGraph_t end_capture(cudaStream_t stream) {
-    cudaGraph_t graph = nullptr;
-    cudaStreamEndCapture(stream, &graph);
-    return graph;
-}
-
-cudaGraphExec_t instantiate(cudaGraph_t graph) {
-    cudaGraphExec_t run = nullptr;
-    cudaGraphInstantiate(&run, graph, 0);
-    return run;
-}
+#include "streams.h"
 
 void run_once(cudaGraph_t graph) {
     cudaGraphLaunch(instantiate(graph), nullptr);

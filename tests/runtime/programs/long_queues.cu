@@ -1,25 +1,16 @@
 // Races whose two sides are thousands of operations apart, and right programs of that length.
+#include <algorithm>
 #include <random>
 #include <vector>
 
-#include "scenarios.h"
+#include "streams.h"
 
 constexpr int many = 5000;
 
-struct Streams : std::vector<cudaStream_t> {
-    explicit Streams(int count) : vector(count) {
-        for (cudaStream_t& stream : *this) {
-            CUDA_CHECK(cudaStreamCreate(&stream));
-        }
-    }
-};
-
-void order(cudaStream_t first, cudaStream_t then) {
-    cudaEvent_t event = nullptr;
-    CUDA_CHECK(cudaEventCreate(&event));
-    CUDA_CHECK(cudaEventRecord(event, first));
-    CUDA_CHECK(cudaStreamWaitEvent(then, event));
-    CUDA_CHECK(cudaEventDestroy(event));
+std::vector<cudaStream_t> new_streams(int count) {
+    std::vector<cudaStream_t> streams(count);
+    std::generate(streams.begin(), streams.end(), [] { return new_stream(); });
+    return streams;
 }
 
 void keep_busy(cudaStream_t stream, int* values, int launches) {
@@ -31,7 +22,7 @@ void keep_busy(cudaStream_t stream, int* values, int launches) {
 SCENARIO(another_stream_fills_up) {
     Zeros in;
     Zeros out;
-    const Streams streams(2);
+    const auto streams = new_streams(2);
     fill<<<1, n, 0, streams[0]>>>(in, 1);  // related
     keep_busy(streams[1], out, many);
     order(streams[broken ? 1 : 0], streams[1]);
@@ -43,7 +34,7 @@ SCENARIO(its_own_stream_fills_up) {
     Zeros in;
     Zeros out;
     Zeros other;
-    const Streams streams(2);
+    const auto streams = new_streams(2);
     fill<<<1, n, 0, streams[0]>>>(in, 1);  // related
     keep_busy(streams[0], other, broken ? 1000 : many);
     add<<<1, n, 0, streams[1]>>>(out, in);  // finds stream-race
@@ -53,7 +44,7 @@ SCENARIO(host_reads_after_another_stream_fills_up) {
     Zeros other;
     int* managed = nullptr;
     cudaMallocManaged(&managed, bytes);
-    const Streams streams(2);
+    const auto streams = new_streams(2);
     fill<<<1, n, 0, streams[0]>>>(managed, 1);  // related
     keep_busy(streams[1], other, many);
     cudaStreamSynchronize(streams[broken ? 1 : 0]);
@@ -65,13 +56,10 @@ SCENARIO(a_graph_is_one_entry) {
     Zeros in;
     Zeros out;
     Zeros other;
-    const Streams streams(2);
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t executable = nullptr;
-    cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal);
-    keep_busy(streams[0], other, 50);
-    cudaStreamEndCapture(streams[0], &graph);
-    cudaGraphInstantiate(&executable, graph);
+    const auto streams = new_streams(2);
+    const cudaStream_t captured = begin_capture();
+    keep_busy(captured, other, 50);
+    const cudaGraphExec_t executable = instantiate(end_capture(captured));
     fill<<<1, n, 0, streams[0]>>>(in, 1);  // related
     for (int i = 0; i < many / 50; ++i) {
         cudaGraphLaunch(executable, streams[0]);
@@ -84,13 +72,74 @@ SCENARIO(one_early_chunk_of_many) {
     Zeros out;
     int* chunks = nullptr;
     cudaMalloc(&chunks, many * bytes);
-    const Streams streams(9);
+    const auto streams = new_streams(9);
     for (size_t i = 0; i < many; ++i) {
         fill<<<1, n, 0, streams[i % 8]>>>(chunks + i * n, 1);  // related
     }
     order(streams[broken ? 1 : 0], streams[8]);
     add<<<1, n, 0, streams[8]>>>(out, chunks + size_t{800} * n);  // finds stream-race
     cudaFree(chunks);
+}
+
+SCENARIO(branches_of_one_large_graph) {
+    Zeros in;
+    Zeros out;
+    Zeros other;
+    const cudaStream_t side = new_stream();
+    const cudaStream_t stream = begin_capture();
+    order(stream, side);
+    fill<<<1, n, 0, stream>>>(in, 1);  // related
+    keep_busy(stream, other, many / 2);
+    order(broken ? side : stream, side);
+    add<<<1, n, 0, side>>>(out, in);  // finds stream-race
+    order(side, stream);
+    cudaGraphLaunch(instantiate(end_capture(stream)), stream);
+}
+
+SCENARIO(thousands_of_short_lived_streams) {
+    Zeros in;
+    Zeros out;
+    const auto streams = new_streams(2);
+    int* chunks = nullptr;
+    cudaMalloc(&chunks, many * bytes);
+    fill<<<1, n, 0, streams[0]>>>(in, 1);  // related
+    for (size_t i = 0; i < many; ++i) {
+        const cudaStream_t stream = new_stream();
+        fill<<<1, n, 0, stream>>>(chunks + i * n, 1);
+        cudaStreamDestroy(stream);
+    }
+    add<<<1, n, 0, streams[broken ? 1 : 0]>>>(out, in);  // finds stream-race
+    cudaFree(chunks);
+}
+
+SCENARIO(host_refills_long_after_an_upload) {
+    Pinned host;
+    Zeros d;
+    Zeros other;
+    const auto streams = new_streams(2);
+    cudaMemcpyAsync(d, host, bytes, cudaMemcpyHostToDevice, streams[0]);  // related
+    keep_busy(streams[1], other, many);
+    cudaStreamSynchronize(streams[broken ? 1 : 0]);
+    host[0] = 1;  // finds host-race
+}
+
+SCENARIO(pool_memory_freed_long_after_its_use) {
+    Zeros other;
+    int* d = nullptr;
+    const auto streams = new_streams(2);
+    cudaMallocAsync(&d, bytes, streams[0]);
+    fill<<<1, n, 0, streams[0]>>>(d, 1);  // related
+    keep_busy(streams[1], other, many);
+    cudaFreeAsync(d, streams[broken ? 1 : 0]);  // finds stream-race
+}
+
+SCENARIO(default_stream_fills_up) {
+    Zeros in;
+    Zeros out;
+    const cudaStream_t stream = new_stream(broken ? cudaStreamNonBlocking : 0);
+    fill<<<1, n, 0, stream>>>(in, 1);  // related
+    keep_busy(nullptr, out, many);
+    add<<<1, n>>>(out, in);  // finds stream-race
 }
 
 // Each chunk is filled by the host, uploaded in one stream and used in another, chosen at random.
@@ -100,7 +149,7 @@ SCENARIO(random_pipeline) {
     int* chunks = nullptr;
     cudaMallocHost(&host, many * bytes);
     cudaMalloc(&chunks, many * bytes);
-    const Streams streams(6);
+    const auto streams = new_streams(6);
     const std::vector<Zeros> sums(streams.size());
     for (size_t i = 0; i < many; ++i) {
         const size_t uploader = random() % streams.size();

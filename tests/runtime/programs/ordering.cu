@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "scenarios.h"
+#include "streams.h"
 
 __managed__ int managed_values[n];
 
@@ -39,29 +39,6 @@ __global__ void leave_the_rest(int* out) {
         out[threadIdx.x] = 1;
     }
 }
-
-cudaStream_t new_stream(unsigned flags = 0) {
-    cudaStream_t stream = nullptr;
-    CUDA_CHECK(cudaStreamCreateWithFlags(&stream, flags));
-    return stream;
-}
-
-cudaEvent_t new_event() {
-    cudaEvent_t event = nullptr;
-    CUDA_CHECK(cudaEventCreate(&event));
-    return event;
-}
-
-struct Pinned {
-    Pinned() {
-        CUDA_CHECK(cudaMallocHost(&data, bytes));
-        std::memset(data, 0, bytes);
-    }
-    ~Pinned() { cudaFreeHost(data); }
-    operator int*() const { return data; }
-
-    int* data = nullptr;
-};
 
 SCENARIO(missing_event_wait) {
     Zeros out;
